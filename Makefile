@@ -43,15 +43,15 @@ bench: $(VENV)/.has-dev
 
 # Needs uv. Moves every pin to the newest release that pyproject.toml allows.
 pins:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --upgrade \
-		--no-header --no-annotate --quiet -o constraints.txt
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.14 --upgrade \
+		--prerelease disallow --no-header --no-annotate --quiet -o constraints.txt
 
 clean:
 	rm -rf _build
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
-		"This needs Python 3.11 or later. Name one, as in: make book PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 14) else \
+		"This needs Python 3.14 or later. Name one, as in: make book PYTHON=python3.15")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python

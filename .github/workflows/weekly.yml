@@ -1,4 +1,4 @@
-# The newest Python and no pins: the chapters' stored outputs must hold there too.
+# No pins, on the newest Python and on Binder's: the chapters' stored outputs must hold there too.
 name: Newest dependencies
 
 on:
@@ -13,13 +13,17 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.x", "3.14"]
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.x"
+          python-version: ${{ matrix.python }}
           check-latest: true
       # The runner has Chromium. Ubuntu 24.04 denies bubblewrap the namespaces that it needs.
       - name: Install the grader's sandbox, and R for the page on other tools

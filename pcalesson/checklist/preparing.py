@@ -50,7 +50,7 @@ class Data:
     def _repr_html_(self) -> str:
         return self.steps[-1]._repr_html_()
 
-    def _then(self, X: pd.DataFrame, methods: list[str], cautions: Iterable[str] = ()) -> "Data":
+    def _then(self, X: pd.DataFrame, methods: list[str], cautions: Iterable[str] = ()) -> Data:
         if len(X) < FEWEST_ROWS or X.shape[1] < 2:
             raise ValueError(
                 f"{' '.join(methods)} That leaves {_size(X)}, but the checklist needs at least "

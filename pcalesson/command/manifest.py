@@ -14,7 +14,7 @@ BUNDLE = PACKAGE / "command" / "_course"
 _FILES = (
     *("README.md", "CONTRIBUTING.md", "LICENSE", "Makefile", "_config.yml", "_toc.yml"),
     *("pyproject.toml", "constraints.txt", "environment.yml", "conftest.py"),
-    *(".gitignore", ".ci/run"),
+    *("CHANGELOG.md", ".gitignore", ".python-version", ".ci/run"),
 )
 _KINDS_IN_FOLDERS = {
     ".github": (".yml",),

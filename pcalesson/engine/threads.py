@@ -7,9 +7,7 @@ from contextvars import ContextVar
 from functools import cache, reduce
 from operator import iadd
 from threading import Lock
-from typing import Any, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any
 
 NARROW = 60  # BLAS cannot share out a product with so few rows or columns
 # Multiplications: below the first, BLAS wakes no thread; above the second, they earn their keep.
@@ -32,7 +30,7 @@ def threads_for(n: int, p: int, narrow: int = NARROW) -> AbstractContextManager[
     return nullcontext()
 
 
-def shared(
+def shared[Result](
     function: Callable[[Any], Any], jobs: Sequence[Any], combine: Callable[[Iterable[Any]], Result]
 ) -> Result:
     """Return ``combine(map(function, jobs))``, on as many threads as BLAS was allowed.

@@ -6,14 +6,14 @@ equals only a NaN: no reference solution returns one, but some known mistakes do
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .lazy import sp
 
-Compare: TypeAlias = Callable[[Any, Any], bool]
+type Compare = Callable[[Any, Any], bool]
 
 TOLERANCE = 1e-6
 
@@ -37,7 +37,7 @@ def numbers(value: Any, shape: tuple[int | None, ...] | None = None) -> NDArray[
         if value is None or array.dtype.kind in "SU":
             raise TypeError
         array = array.astype(complex)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise Unreadable(f"I need numbers, and cannot read this {type(value).__name__}.") from None
     # `np.linalg.eig` may give real results a complex type.
     if np.abs(array.imag).max(initial=0) > 1e-12 * np.abs(array).max(initial=0):

@@ -226,7 +226,7 @@ def _report(exercise: Exercise, case: _Case, outcome: _Outcome, fault: Unmet) ->
         lines += [f"The line was: {line}" for line in own[-1:]]
     if exercise.inputs:
         lines.append(f"It fails on {case.edge or 'this input'}:")
-        lines += map(_show, exercise.parameters, case.arguments)
+        lines += map(_show, exercise.parameters, case.arguments, strict=True)
         lines.append(_show("one right answer" if exercise.verify else "expected", case.expected))
     if not outcome.error:
         lines.append(_show("got", outcome.value))

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,12 @@ from . import source
 from .barred import Routines, for_the_checker
 from .compare import Compare, close
 
-Matrix: TypeAlias = NDArray[Any]
-Vector: TypeAlias = NDArray[Any]
-Function: TypeAlias = Callable[..., Any]
+type Matrix = NDArray[Any]
+type Vector = NDArray[Any]
+type Function = Callable[..., Any]
 # NumPy promises that RandomState draws the same numbers in every release. Generator does not.
-Random: TypeAlias = np.random.RandomState
-Kind: TypeAlias = Literal[
+type Random = np.random.RandomState
+type Kind = Literal[
     "write a function",
     "find the bug",
     "derive in SymPy",

@@ -7,11 +7,11 @@ task, given, answer, check and solution.
 
 import re
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 from .model import Exercise, Written
 
-Cell: TypeAlias = dict[str, Any]
+type Cell = dict[str, Any]
 
 HOW_TO = (
     "Write each answer in place of the three dots and run its cell, then run the `check` cell "

@@ -58,6 +58,6 @@ def one_of(value: Any, name: str, choices: tuple[str, ...]) -> str:
     raise ValueError(f"{name} must be {allowed}, but got {value!r}.")
 
 
-def generator(seed: Any) -> "np.random.Generator":
+def generator(seed: Any) -> np.random.Generator:
     """Return a seed's random numbers. There is no unseeded run, so every result can be repeated."""
     return np.random.default_rng(whole_number(seed, "seed", 0))

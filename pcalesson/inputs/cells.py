@@ -109,7 +109,7 @@ def frame_values(frame: Any, dtype: Any = np.float64) -> Array:
     """Return the cells of a DataFrame of real columns, with NaN for a missing one."""
     try:
         return frame.to_numpy(dtype)
-    except (TypeError, ValueError):  # pd.NA; naming a stand-in from the start would cost a copy
+    except TypeError, ValueError:  # pd.NA; naming a stand-in from the start would cost a copy
         return frame.to_numpy(dtype, na_value=np.nan)
 
 

@@ -54,7 +54,7 @@ class Table(NamedTuple):
         self.require_finite()
         return self.values[:]
 
-    def part(self, which: slice) -> "Table":
+    def part(self, which: slice) -> Table:
         """Return some rows as a table of their own, without labels."""
         whole = which.stop - which.start == self.shape[0]
         return Table(self.values if whole else self.values[which], self.precision)
@@ -77,7 +77,7 @@ class Table(NamedTuple):
             finite = ~np.isinf(block) if allow_gaps else np.isfinite(block)
             if finite.all():
                 continue
-            i, j = np.argwhere(~finite)[0]
+            i, j = np.argwhere(~finite)[0].tolist()
             cell = place(where.start + i, j, self.index, self.columns)
             if np.isinf(block[i, j]):
                 raise ValueError(

@@ -97,7 +97,7 @@ def fill(X: Any, n_components: int, scale: bool, max_steps: int = MAX_STEPS) -> 
     columns = filled.T
     gaps = np.isnan(columns)
     low, high = np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)
-    if not np.isfinite([low, high]).all():
+    if not (np.isfinite(low) & np.isfinite(high)).all():
         _refuse(table, filled, np.isnan(low))
 
     # A constant column says nothing about the others, and would pass for one without noise.

@@ -47,5 +47,5 @@ def families_for(text: str) -> list[str]:
 def _letters(path: str) -> frozenset[int]:
     try:
         return frozenset(FT2Font(path).get_charmap())
-    except (OSError, RuntimeError):  # removed since matplotlib listed it, or made of bitmaps
+    except OSError, RuntimeError:  # removed since matplotlib listed it, or made of bitmaps
         return frozenset()

@@ -139,7 +139,7 @@ def _illustrate(
     alt: str,
     label: str,
 ) -> Illustration:
-    frames = tuple(map(Frame, map(_svg, figures), readouts))
+    frames = tuple(map(Frame, map(_svg, figures), readouts, strict=True))
     width, height = map(float, figures[still].get_size_inches())
     pdf = b64encode(_saved(figures[still], "pdf")).decode() if building_book() else ""
     return Illustration(frames, still, caption, alt, label, width, height, pdf)

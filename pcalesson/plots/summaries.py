@@ -53,7 +53,7 @@ def scree(fit: PCAFit, *, noise: ParallelAnalysis | None = None, ax: Axes | None
     marker = "o" if len(shares) <= _MOST_NAMES else ""
     ax.plot(numbers, line, color=INK, linestyle=style, marker=marker)
     middle = len(shares) // 2
-    spot = (numbers[middle], line[middle])
+    spot = (float(numbers[middle]), line[middle])
     label(ax, spot, name, away_from=(spot[0], 2 if noise is None else -1))
     ax.set(xlabel="component", ylabel="share of variance")
     ax.set(xlim=(0.4, len(shares) + 0.6), ylim=(0, 1.05 * top))

@@ -57,7 +57,7 @@ class Worker:
         self.last_words = ""
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def __enter__(self) -> "Worker":
+    def __enter__(self) -> Worker:
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -89,7 +89,7 @@ class Worker:
             while line := stream.readline(_MAX_REPORT_BYTES):
                 try:
                     self._reports.put(dict(json.loads(line)))
-                except (ValueError, TypeError, RecursionError):
+                except ValueError, TypeError, RecursionError:
                     self.last_words = (self.last_words + line.decode(errors="replace"))[-2000:]
         self._reports.put({"fatal": "crash"})
 
