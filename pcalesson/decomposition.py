@@ -10,7 +10,7 @@ from pcalesson.engine.conventions import with_constant_columns, with_fixed_signs
 from pcalesson.engine.deviations import no_variance
 from pcalesson.engine.prepared import Prepared, prepare
 from pcalesson.engine.routes import by_products, decompose
-from pcalesson.engine.threads import threads_for
+from pcalesson.engine.threads import NARROW, threads_for
 from pcalesson.fit import WHITENINGS, PCAFit
 from pcalesson.inputs.arguments import divisor, is_whole, one_of, true_or_false
 from pcalesson.inputs.labels import Array, column_name
@@ -58,7 +58,8 @@ def pca(X: Any, n_components: float | None = None, scale: bool = False, ddof: in
     # For a few components of a large table that is not tall, even forming AᵀA costs too much.
     few = min(n, p) >= max(1000, 100 * k) and n <= 4 * p
     rank: int | Callable[[], int]
-    with threads_for(n, p, narrow=BROAD - 1):  # the routes share out such products themselves
+    # Our own threads share out a wide table's products, unless it has very many rows.
+    with threads_for(n, p, narrow=BROAD - 1 if p > n else NARROW):
         A = prepare(table, scale, whole=few)
         if few and k < A.most and (found := by_products(A, k)):
             singular, V, rank = found.singular, found.directions, lambda: _components(A, k)[2]

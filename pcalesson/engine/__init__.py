@@ -2,5 +2,6 @@
 
 `deviations` centers the table, `prepared` scales it, `routes` decomposes it, and `conventions`
 settles the rank and the signs. Start with `routes`. It calls on `eigenpairs`, `lanczos` and
-`factorizations`, and `trust` says how far to believe them. `blocks` and `threads` cut up the work.
+`factorizations`, and `trust` says how far to believe them. The long loops over a table are in `sums`
+and `products`, and `blocks` and `threads` cut them up.
 """

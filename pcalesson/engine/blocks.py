@@ -27,6 +27,15 @@ def slabs(n: int, p: int, long: int = LONG_PRODUCT) -> list[slice]:
     return [slice(n * i // count, n * (i + 1) // count) for i in range(count)]
 
 
+def cut(whole: slice, length: int) -> list[slice]:
+    """Cut a range into parts of this length, and the rest.
+
+    >>> cut(slice(2, 7), 3)
+    [slice(2, 5, None), slice(5, 7, None)]
+    """
+    return [slice(i, min(i + length, whole.stop)) for i in range(whole.start, whole.stop, length)]
+
+
 def shifted_blocks(
     table: Table, shift: Array, height: int, unit: Array | None = None
 ) -> Iterator[tuple[slice, Array]]:

@@ -12,13 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcalesson.engine.blocks import block_height, shifted_blocks, slabs
-from pcalesson.engine.threads import added, shared
+from pcalesson.engine.blocks import block_height, shifted_blocks
+from pcalesson.engine.sums import shifted_copy, shifted_products
 from pcalesson.inputs.labels import Array
 from pcalesson.inputs.memory import require_memory
 from pcalesson.inputs.tables import Table
-
-_ONES = np.ones(4096)  # a product with ones is NumPy's quickest way to sum columns
 
 
 class Deviations(NamedTuple):
@@ -62,37 +60,40 @@ def no_variance() -> ValueError:
 
 
 @np.errstate(all="ignore")
-def deviations(table: Table, *, products: bool) -> Deviations:
+def deviations(table: Table, *, products: bool, by_columns: bool | None = None) -> Deviations:
     """Center a table, and refuse it if a cell is missing or infinite.
 
-    With ``products``, the result holds DᵀD and the table is never copied. Otherwise it holds D.
+    With ``products``, the result holds DᵀD and the table is never copied. Otherwise it holds D,
+    stored by columns or by rows as asked, and by default as the table is.
     """
     n, p = table.shape
+    summed = shifted_products
     if not products:
         require_memory(n, p, "The centered table", "Work on a sample of its rows or columns.")
+        summed = partial(shifted_copy, by_columns=by_columns)
     unit, shift = None, _typical_row(table)
-    matrix, sums, squares = _shifted_sums(table, unit, shift, products)
-    size = np.hypot(np.sqrt(squares), shift)  # within a factor of n of the largest value
-    in_range = (size > 1e-90) & (size < 1e90)  # NaN is not
+    matrix, sums, squares = summed(table, unit, shift)
+    size = squares + shift * shift  # within a factor of 4n of the largest square
+    in_range = (size > 1e-180) & (size < 1e180)  # NaN is not
     if np.count_nonzero(in_range) < p and (unit := _safe_units(table, ~in_range)) is not None:
         shift = shift / unit
-        matrix, sums, squares = _shifted_sums(table, unit, shift, products)
-    offset = sums / n
-    if np.count_nonzero(sums * offset > 0.95 * squares):
+        matrix, sums, squares = summed(table, unit, shift)
+    excess = sums * sums / n  # what the squares owe to the shift's distance from the mean
+    if np.count_nonzero(excess > 0.95 * squares):
         # The shift was far from the mean after all, and the formula would cancel. Go again.
-        shift = shift + offset
-        matrix, sums, squares = _shifted_sums(table, unit, shift, products)
-        offset = sums / n
+        shift = shift + sums / n
+        matrix, sums, squares = summed(table, unit, shift)
+        excess = sums * sums / n
 
-    lengths = np.sqrt(squares - sums * sums / n)
+    offset, squares = sums / n, squares - excess
     if products:
         correction = sums[:, None] * sums
         correction /= n
         matrix -= correction
     else:
         matrix -= offset
-    magnitude = np.hypot(lengths, n**0.5 * (shift + offset))
-    return Deviations(table, unit, shift, offset, lengths, table.precision * magnitude, matrix)
+    rounding = table.precision * np.sqrt(squares + n * (shift + offset) ** 2)
+    return Deviations(table, unit, shift, offset, np.sqrt(squares), rounding, matrix)
 
 
 def _typical_row(table: Table) -> Array:
@@ -108,35 +109,6 @@ def _typical_row(table: Table) -> Array:
     if is_long and (sample[8] < 0).all() and (sample[-9] > 0).all():
         return np.zeros(p)
     return sample[len(sample) // 2]
-
-
-def _shifted_sums(
-    table: Table, unit: Array | None, shift: Array, products: bool
-) -> tuple[Array, Array, Array]:
-    """Return YᵀY or Y, for Y = X / unit − shift, and each column's sum and sum of squares."""
-    n, p = table.shape
-    height = block_height(p, table.is_by_columns)
-    if not products or n <= height:
-        X = table.values[:]
-        Y = np.subtract(X if unit is None else X / unit, shift, dtype=np.float64)
-        if not products:  # without BLAS, whose threads would then spin on the cores that we need
-            return Y, np.einsum("ij->j", Y), np.einsum("ij,ij->j", Y, Y)
-        matrix, sums = Y.T.dot(Y), (_ONES[:n] if n <= len(_ONES) else np.ones(n)).dot(Y)
-    else:
-        total = shared(partial(_products_of, table, unit, shift, height), slabs(n, p), added)
-        matrix, sums = total[:p], total[p]
-    return matrix, sums, matrix.diagonal()
-
-
-@np.errstate(all="ignore")
-def _products_of(table: Table, unit: Array | None, shift: Array, height: int, rows: slice) -> Array:
-    """Return YᵀY for these rows, with the sums of Y's columns as one more row."""
-    p = len(shift)
-    total, ones = np.zeros((p + 1, p)), np.ones(height)
-    for _, Y in shifted_blocks(table.part(rows), shift, height, unit):
-        total[:p] += Y.T.dot(Y)  # unlike @, dot always lets other threads run meanwhile
-        total[p] += ones[: len(Y)].dot(Y)
-    return total
 
 
 def _safe_units(table: Table, suspect: Array) -> Array | None:

@@ -12,7 +12,7 @@ import numpy as np
 from pcalesson.engine.factorizations import all_eigenvalues_exceed, top_eigenpairs
 from pcalesson.engine.lanczos import leading_eigenpairs
 from pcalesson.engine.prepared import Prepared
-from pcalesson.engine.products import times_square
+from pcalesson.engine.products import times, times_square
 from pcalesson.engine.trust import SQUARING_IS_SAFE, noise_ceiling, stand_clear
 from pcalesson.inputs.labels import Array
 
@@ -23,7 +23,9 @@ def diagonalize(G: Array, A: Prepared, k: int) -> tuple[Array, Array]:
     A fit reports the rank of the whole table. So the result stops at k only if none of the
     other eigenvalues can be zero.
     """
-    leading = leading_eigenpairs(lambda B: B @ G, len(G), k) if len(G) >= max(300, 40 * k) else None
+    leading = None
+    if len(G) >= max(300, 40 * k):
+        leading = leading_eigenpairs(partial(times, M=G.T), len(G), k)  # Gᵀ is G, stored by columns
     if not leading and len(G) >= max(250, 10 * k):
         leading = top_eigenpairs(G, k)
     if leading and stand_clear(leading[0], A):
@@ -46,7 +48,7 @@ def first_few(M: Array, A: Prepared, k: int) -> tuple[Array, Array] | None:
     """Return the same for the first k of MMᵀ, if they can be trusted. The rank stays unknown."""
     if A.largest_rounding > 1e-5 * np.linalg.norm(A.lengths):
         return None  # components made of rounding would count in the total variance
-    spare = -k % 8 if k > 1 else 0  # BLAS is quickest on one row, or on a multiple of eight
+    spare = max(8 - k, 0) if k > 1 else 0  # a product with eight rows costs little more than two
     leading = leading_eigenpairs(partial(times_square, M), len(M), k, spare)
     leading = leading or top_eigenpairs(M @ M.T, k)
     if not leading or not stand_clear(leading[0], A):

@@ -35,25 +35,36 @@ def leading_eigenpairs(
     basis, images = np.empty((2, most, m))  # a vector in each row
     # The start is arbitrary, but fixed, so that every run gives the same digits.
     block = np.random.default_rng(0).standard_normal((b, m))
-    last_error = np.inf
-    for size in range(b, most + 1, b):
-        known = basis[: size - b]
-        for _ in range(2):  # the second round removes what the rounding of the first left behind
-            block = np.linalg.qr((block - block @ known.T @ known).T).Q.T
-        basis[size - b : size] = block
-        images[size - b : size] = block = times_G(block)
-        if size < 4 * b or size % (2 * b):  # look at every second step
+    next_look, last_look, last_excess = 4, 0, 0.0
+    for step in range(1, most // b + 1):
+        size = step * b
+        basis[size - b : size] = _what_is_new(block, basis[: size - b])
+        images[size - b : size] = block = times_G(basis[size - b : size])
+        if step < next_look:
             continue
         values, mix = np.linalg.eigh(basis[:size] @ images[:size].T)
         values, mix = values[: -k - 1 : -1], mix[:, : -k - 1 : -1].T.copy()
         vectors = mix @ basis[:size]
         residual = (mix @ images[:size] - values[:, None] * vectors) / values[0]
-        # Go on until Gv = λv holds to ten digits, or to the rounding of the largest λ.
+        # Go on until Gv = λv holds to eleven digits, or to the rounding of the largest λ.
         # The error in λ is then about the square of that.
-        error = (np.linalg.norm(residual, axis=1) / (1e-10 * values / values[0] + 1e-14)).max()
+        error = (np.linalg.norm(residual, axis=1) / (1e-11 * values / values[0] + 1e-14)).max()
         if error <= 1:
             return (values, vectors.T) if is_orthonormal(vectors.T, k) else None
-        if not error < last_error / 4:  # the eigenvalues lie too close together
+        # A look costs as much as a step. So foresee, from the digits that each step has gained,
+        # when the next will be worth it. The first guess is a hopeful one.
+        excess = np.log10(error)
+        pace = (last_excess - excess) / (step - last_look) if last_look else 3
+        if not pace > 0.3:  # the eigenvalues lie too close together
             return None
-        last_error = error
+        next_look, last_look, last_excess = step + min(excess / pace, 3), step, excess
     return None
+
+
+def _what_is_new(block: Array, known: Array) -> Array:
+    """Return orthonormal rows that span the part of the block at right angles to the known rows."""
+    block = np.linalg.qr((block - block @ known.T @ known).T).Q.T
+    # Rounding leaves a trace of the known rows. Removing it bends the new ones by its square.
+    trace = block @ known.T
+    block -= trace @ known
+    return block if np.linalg.norm(trace) < 1e-8 else np.linalg.qr(block.T).Q.T

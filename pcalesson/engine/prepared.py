@@ -58,10 +58,11 @@ def prepare(table: Table, scale: bool, whole: bool = False) -> Prepared:
     """Center a table and, if asked, give each varying column length 1."""
     n, p = table.shape
     wide = p > 1.1 * n
+    by_columns = wide if whole else None  # the layout on which Lanczos's products are quickest
     whole = whole or wide
     advice = "Analyze a sample of its rows or columns."
     require_memory(n if whole else p, p, "The working matrices of this PCA", advice, copies=5)
-    centered = deviations(table, products=not whole)
+    centered = deviations(table, products=not whole, by_columns=by_columns)
 
     kept: Array | slice = slice(None)
     lengths, rounding, matrix = centered.lengths, centered.rounding, centered.matrix

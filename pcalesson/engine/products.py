@@ -2,9 +2,13 @@
 
 import numpy as np
 
-from pcalesson.engine.blocks import CACHED_CELLS, slabs
+from pcalesson.engine.blocks import CACHED_CELLS, cut, slabs
 from pcalesson.engine.threads import MOST_WORKERS, added, shared
 from pcalesson.inputs.labels import Array
+
+# BLAS copies both factors into a layout of its own, which takes half of the time if one of them
+# is thin. On many processors it skips the copy for a product of at most so many multiplications.
+THIN, SMALL_PRODUCT = 32, 10**6
 
 
 def square(M: Array) -> Array:
@@ -18,18 +22,34 @@ def square(M: Array) -> Array:
 
 def times(B: Array, M: Array) -> Array:
     """Return BM."""
+    if M.size <= CACHED_CELLS:
+        return B @ M
     result = np.empty((len(B), M.shape[1]))
-    shared(lambda part: np.matmul(B, M[:, part], out=result[:, part]), slabs(*M.T.shape), list)
+
+    def fill(slab: slice) -> None:
+        for part in _strips(slab, B):
+            np.matmul(B, M[:, part], out=result[:, part])
+
+    shared(fill, slabs(*M.T.shape), list)
     return result
 
 
 def times_square(M: Array, B: Array) -> Array:
-    """Return B MMᵀ without forming MMᵀ."""
-    # If P is narrow and in one run of memory, the second product finds it in the cache.
-    width = max(16, CACHED_CELLS // len(M)) if M.flags.f_contiguous else M.shape[1]
+    """Return B MMᵀ without forming MMᵀ. It is quickest if M is stored by columns."""
 
-    def of_group(group: Array) -> Array:
-        parts = (group[:, j : j + width] for j in range(0, group.shape[1], width))
-        return added(B @ P @ P.T for P in parts)
+    def of_group(group: slice) -> Array:
+        total, term = np.zeros((2, *B.shape))
+        for part in _strips(group, B):
+            P = M[:, part].T  # the second product finds it in the cache
+            total += P.dot(B.T).T.dot(P, out=term)
+        return total
 
-    return shared(of_group, np.array_split(M, min(MOST_WORKERS, M.shape[1]), axis=1), added)
+    width = M.shape[1]
+    return shared(of_group, cut(slice(0, width), -(-width // MOST_WORKERS)), added)
+
+
+def _strips(columns: slice, B: Array) -> list[slice]:
+    """Cut some columns into the strips that B multiplies most quickly."""
+    if len(B) > THIN:
+        return [columns]
+    return cut(columns, max(8, min(SMALL_PRODUCT // B.size, CACHED_CELLS // B.shape[1])))

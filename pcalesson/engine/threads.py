@@ -1,15 +1,16 @@
 """How the work is shared among threads: by BLAS where it does that well, and otherwise by us."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import iadd
 from threading import Lock
 from typing import Any
 
-NARROW = 60  # BLAS cannot share out a product with so few rows or columns
+NARROW = 64  # BLAS cannot share out a product with so few rows or columns
 # Multiplications: below the first, BLAS wakes no thread; above the second, they earn their keep.
 WORTH_A_THOUGHT, WORTH_SHARING = 500_000, 100_000_000
 MOST_WORKERS = 8  # more would queue for Python's lock, and for the memory
@@ -40,17 +41,17 @@ def shared[Result](
     """
     if len(jobs) == 1:
         return combine(map(function, jobs))
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import wait
 
     with one_thread() as allowed:
         if allowed == 1:
             return combine(map(function, jobs))
-        pool = ThreadPoolExecutor(min(allowed, MOST_WORKERS) - 1)  # this thread works too
+        pool = _pool(min(allowed, MOST_WORKERS) - 1, os.getpid())  # this thread works too
+        futures = {i: pool.submit(function, job) for i, job in enumerate(jobs)}
         try:
-            futures = {i: pool.submit(function, job) for i, job in enumerate(jobs)}
             return combine(_helped_along(futures, function, jobs))
-        finally:
-            pool.shutdown(cancel_futures=True)  # so that an interrupt need not wait for the rest
+        finally:  # an error or an interrupt waits only for the jobs that have begun
+            wait([future for future in futures.values() if not future.cancel()])
 
 
 def added(arrays: Iterable[Any]) -> Any:
@@ -86,6 +87,14 @@ def _helped_along(
                 ours[j] = function(jobs[j])
         future = futures.pop(i)  # so that its result is freed once it has been used
         yield ours.pop(i) if i in ours else future.result()
+
+
+@lru_cache(maxsize=1)
+def _pool(workers: int, process: int) -> Any:
+    """Keep the threads, which are slow to start. A forked process inherits none, so it gets new."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(workers, thread_name_prefix="pcalesson")
 
 
 @cache

@@ -68,6 +68,22 @@ def test_jobs_run_side_by_side_and_come_back_in_order():
     assert counts() == {2}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks safely.")
+def test_a_forked_process_gets_threads_of_its_own():
+    script = """
+import os, threading, threadpoolctl
+from pcalesson.engine.threads import shared
+def meet():
+    meeting = threading.Barrier(2, timeout=10)
+    print(shared(lambda _: meeting.wait(), range(2), sorted), flush=True)
+threadpoolctl.threadpool_limits(2)
+meet()
+os.wait() if os.fork() else meet()
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert run.stdout == "[0, 1]\n[0, 1]\n"
+
+
 def test_a_user_who_allows_one_thread_gets_one():
     with threadpool_limits(1, user_api="blas"):
         assert len(shared(lambda _: threading.get_ident(), range(50), set)) == 1

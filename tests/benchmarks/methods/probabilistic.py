@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 from sklearn.decomposition import PCA
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer
 from statsmodels.multivariate.pca import PCA as StatsmodelsPCA
 

@@ -1,0 +1,47 @@
+"""The loops that work in strips and blocks give what one plain NumPy expression gives."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from pcalesson.engine.products import square, times, times_square
+from pcalesson.engine.sums import shifted_copy, shifted_products
+from pcalesson.inputs.tables import as_table
+
+
+def whole_numbers(*shape):
+    """Sums of their products are exact, in whatever order they are taken."""
+    return np.random.default_rng(0).integers(-9, 10, shape).astype(float)
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int8])
+@pytest.mark.parametrize("shape", [(5, 3), (4001, 70), (70_001, 17), (60_003, 190), (3, 700)])
+def test_one_pass_gives_the_sums_and_products_of_the_shifted_table(shape, dtype, order):
+    X = whole_numbers(*shape)
+    table, shift = as_table(X.astype(dtype, order=order)), X[1]
+    for unit in (None, 2.0 ** (np.arange(shape[1]) % 3)):
+        Y = X / (1 if unit is None else unit) - shift
+        sums = Y.sum(axis=0), (Y * Y).sum(axis=0)
+        for summed, matrix in ((shifted_products, Y.T @ Y), (shifted_copy, Y)):
+            for found, expected in zip(summed(table, unit, shift), (matrix, *sums), strict=True):
+                assert np.array_equal(found, expected)
+
+
+@pytest.mark.parametrize("by_columns", [False, True])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_the_copy_has_the_layout_that_was_asked_for(order, by_columns):
+    X = np.asarray(whole_numbers(301, 703), order=order)
+    Y, _, _ = shifted_copy(as_table(X), None, X[0], by_columns)
+    assert Y.flags.f_contiguous == by_columns
+    assert_array_equal(Y, X - X[0])
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("rows", [1, 10, 33])
+@pytest.mark.parametrize("shape", [(7, 5), (301, 703), (101, 20_003)])
+def test_products_in_strips_are_the_plain_products(shape, rows, order):
+    M, B = np.asarray(whole_numbers(*shape), order=order), whole_numbers(rows, shape[0])
+    assert_array_equal(square(M), M @ M.T)
+    assert_array_equal(times(B, M), B @ M)
+    assert_array_equal(times_square(M, B), B @ M @ M.T)
