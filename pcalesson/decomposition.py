@@ -88,7 +88,7 @@ def pca(X: Any, n_components: float | None = None, scale: bool = False, ddof: in
         _shift=centered.in_original_units(centered.shift),
         _offset=centered.in_original_units(centered.offset),
         _scale=units,
-        _columns=None if table.columns is None else table.columns.copy(),
+        _columns=None if table.columns is None else table.columns.view(),
         _rank=rank,
     )
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pcalesson.engine.blocks import block_height, row_to_add, shifted_blocks, slabs
+from pcalesson.engine.products import at_a_time
 from pcalesson.engine.threads import shared
 from pcalesson.inputs.arguments import one_of
 from pcalesson.inputs.labels import Array, component_index, component_names, labeled, match_columns
@@ -239,6 +240,8 @@ def _product(table: Table, shift: Array, matrix: Array, constant: Array) -> Arra
     require_memory(n, matrix.shape[1], "The result", "Pass the rows in batches.")
     result = np.empty((n, matrix.shape[1]))
     height = block_height(max(matrix.shape), table.is_by_columns)
+    if not table.is_by_columns:
+        height = at_a_time(matrix, height)
     constants = row_to_add(constant, result[:height], n)
 
     @np.errstate(all="ignore")

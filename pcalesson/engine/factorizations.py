@@ -1,8 +1,6 @@
 """Tools of numerical linear algebra that the routes call on."""
 
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 
@@ -34,14 +32,6 @@ def top_eigenpairs(G: Array, k: int) -> tuple[Array, Array] | None:
         if is_orthonormal(vectors, k):
             return values[::-1], vectors[:, ::-1]
     return None
-
-
-def triangle(blocks: Iterable[Array]) -> Array:
-    """Return R of A = QR, a block of rows at a time. Q is orthogonal, so RᵀR = AᵀA."""
-    R: Any = None
-    for block in blocks:
-        R = np.linalg.qr(block if R is None else np.vstack([R, block]), mode="r")
-    return R
 
 
 def jacobi_svd(matrix: Array) -> tuple[Array, Array]:

@@ -35,7 +35,7 @@ def leading_eigenpairs(
     basis, images = np.empty((2, most, m))  # a vector in each row
     # The start is arbitrary, but fixed, so that every run gives the same digits.
     block = np.random.default_rng(0).standard_normal((b, m))
-    next_look, last_look, last_excess = 4, 0, 0.0
+    next_look, last_look, last_excess = 4.0, 0, 0.0
     for step in range(1, most // b + 1):
         size = step * b
         basis[size - b : size] = _what_is_new(block, basis[: size - b])

@@ -5,10 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcalesson.engine.blocks import LONG_QR, slabs
 from pcalesson.engine.deviations import Deviations, deviations
-from pcalesson.engine.factorizations import triangle
-from pcalesson.engine.threads import shared
 from pcalesson.inputs.labels import Array
 from pcalesson.inputs.memory import require_memory
 from pcalesson.inputs.tables import Table
@@ -34,21 +31,12 @@ class Prepared(NamedTuple):
         """Return AᵀA."""
         return self.matrix.T @ self.matrix if self.is_whole else self.matrix
 
-    def triangle(self, V: Array | None = None) -> Array:
-        """Return R of A = QR, or of AV = QR: a small matrix with the same singular values."""
+    def blocks(self, rows: slice, V: Array | None = None) -> Iterator[Array]:
+        """Yield these rows of A, or of AV, a block at a time."""
+        for block in [self.matrix[rows]] if self.is_whole else self._read_again(rows):
+            yield block if V is None else block @ V
 
-        def of_slab(rows: slice) -> Array:
-            return triangle(block if V is None else block @ V for block in self._blocks(rows))
-
-        if self.is_whole:
-            return of_slab(slice(None))
-        # The triangles of the slabs, stacked, have the same triangle as the slabs themselves.
-        return shared(of_slab, slabs(self.n, len(self.centered.shift), LONG_QR), triangle)
-
-    def _blocks(self, rows: slice) -> Iterator[Array]:
-        if self.is_whole:
-            yield self.matrix[rows]
-            return
+    def _read_again(self, rows: slice) -> Iterator[Array]:
         for block in self.centered.blocks(rows):
             columns = block[:, self.kept]
             yield columns if self.weights is None else columns * self.weights

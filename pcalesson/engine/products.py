@@ -48,8 +48,13 @@ def times_square(M: Array, B: Array) -> Array:
     return shared(of_group, cut(slice(0, width), -(-width // MOST_WORKERS)), added)
 
 
+def at_a_time(factor: Array, most: int) -> int:
+    """Return how many vectors, of at most so many, this matrix multiplies most quickly."""
+    short, long = sorted(factor.shape)
+    if short > THIN:
+        return most
+    return min(most, max(8, min(SMALL_PRODUCT // factor.size, CACHED_CELLS // long)))
+
+
 def _strips(columns: slice, B: Array) -> list[slice]:
-    """Cut some columns into the strips that B multiplies most quickly."""
-    if len(B) > THIN:
-        return [columns]
-    return cut(columns, max(8, min(SMALL_PRODUCT // B.size, CACHED_CELLS // B.shape[1])))
+    return cut(columns, at_a_time(B, columns.stop - columns.start))

@@ -17,6 +17,7 @@ from pcalesson.engine.eigenpairs import diagonalize, first_few
 from pcalesson.engine.factorizations import jacobi_svd
 from pcalesson.engine.prepared import Prepared
 from pcalesson.engine.products import square, times
+from pcalesson.engine.triangles import triangle
 from pcalesson.engine.trust import ARITHMETIC_NOISE, SQUARING_IS_SAFE, SURELY_NOT_ZERO, units_differ
 from pcalesson.inputs.labels import Array
 
@@ -54,7 +55,7 @@ def by_gram_matrix(A: Prepared, k: int) -> Spectrum | None:
 
 def by_svd(A: Prepared) -> Spectrum:
     """Take the SVD of A, or of the small triangle R of A = QR, which has the same σ and V."""
-    matrix = A.matrix if A.is_wide else A.triangle()
+    matrix = A.matrix if A.is_wide else triangle(A)
     if units_differ(A):
         # An error of 1e-16 of a column of timestamps would drown a column of micrometers.
         # Jacobi's slower SVD keeps the error in each column small beside that column.
@@ -87,7 +88,7 @@ def _repaired(singular: Array, V: Array, A: Prepared) -> Spectrum | None:
     small = singular < SQUARING_IS_SAFE * largest
     if small.mean() > 0.75:  # the SVD of all of A would cost no more
         return None
-    _, refined, turn = np.linalg.svd(A.triangle(V[:, small]))
+    _, refined, turn = np.linalg.svd(triangle(A, V[:, small]))
     singular[small] = np.pad(refined, (0, len(turn) - len(refined)))  # n rows give only n values
     V[:, small] = V[:, small] @ turn.T
     singular = np.minimum.accumulate(singular)  # rounding must not disorder a tie

@@ -73,7 +73,7 @@ def fitting():
         for form, scale in product(FORMS, (False, True)):
             table = FORMS[form](X)
             calls = partial(pca, table, k, scale), partial(theirs, table, k, scale)
-            ours, peer = alternate(*calls)
+            ours, peer = alternate(*calls, seconds=1, rounds=7)
             if form == "float64" and not scale:
                 cells.append(duration(ours))
             ratios.append(ratio(ours, peer))
