@@ -72,6 +72,14 @@ def test_a_fit_cannot_be_changed_even_after_pickling(name, X):
     assert getattr(fit, name).index.name is None
 
 
+@pytest.mark.parametrize("labels", [["x", "y"], range(2), pd.MultiIndex.from_arrays([[1, 2]] * 2)])
+def test_renaming_the_tables_axis_afterwards_leaves_the_fit_alone(labels):
+    table = pd.DataFrame(CROSS, columns=labels).copy()
+    fit = pca(table)
+    table.columns.names = ["changed", "too"][: table.columns.nlevels]
+    assert not any(fit.mean.index.names)
+
+
 @pytest.mark.parametrize(
     "labels", [["x", "y", "z"], [0, 1, 2], [2, 0, 1], [("a", 1), ("a", 2), ("b", 1)]]
 )

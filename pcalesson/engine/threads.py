@@ -12,7 +12,7 @@ from typing import Any
 
 NARROW = 64  # BLAS cannot share out a product with so few rows or columns
 # Multiplications: below the first, BLAS wakes no thread; above the second, they earn their keep.
-WORTH_A_THOUGHT, WORTH_SHARING = 500_000, 100_000_000
+WORTH_A_THOUGHT, WORTH_SHARING = 500_000, 400_000_000
 MOST_WORKERS = 8  # more would queue for Python's lock, and for the memory
 
 _allowed = ContextVar("allowed", default=1)  # the user's own setting, while BLAS is held at 1

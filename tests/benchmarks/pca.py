@@ -114,11 +114,12 @@ def conditioning():
                 ours, peer = alternate(partial(pca, X), partial(theirs, X))
                 yield [size(n, p), kind, duration(ours), f"{ours / easy:.1f}", f"{peer / ours:.2f}"]
         # The first ten of many nearly equal variances, which scikit-learn only approximates.
-        X = np.random.default_rng(0).standard_normal((2_200, 2_000))
-        calls = partial(pca, well_conditioned(*X.shape), 10), partial(pca, X, 10)
-        easy, ours, peer = alternate(*calls, partial(theirs, X, 10))
-        figures = [duration(ours), f"{ours / easy:.1f}", f"{peer / ours:.2f}"]
-        yield [size(*X.shape), "the first ten of pure noise†", *figures]
+        for shape in (2_200, 2_000), (4_000, 4_000):
+            X = np.random.default_rng(0).standard_normal(shape)
+            calls = partial(pca, well_conditioned(*shape), 10), partial(pca, X, 10)
+            easy, ours, peer = alternate(*calls, partial(theirs, X, 10))
+            figures = [duration(ours), f"{ours / easy:.1f}", f"{peer / ours:.2f}"]
+            yield [size(*shape), "the first ten of pure noise†", *figures]
 
     header = ["table", "difficulty", "our time", "÷ well-conditioned", "scikit-learn ÷ ours"]
     print_table(header, rows(), text_columns=2)
