@@ -55,9 +55,12 @@ def leading_eigenpairs(
         # when the next will be worth it. The first guess is a hopeful one.
         excess = np.log10(error)
         pace = (last_excess - excess) / (step - last_look) if last_look else 3
-        if not pace > 0.3:  # the eigenvalues lie too close together
+        # Eigenvalues that lie close together take some sixty steps. That is still quicker than
+        # diagonalizing a very large G.
+        if not pace > 0.3 and m < max(3000, 300 * b):
             return None
-        next_look, last_look, last_excess = step + min(excess / pace, 3), step, excess
+        next_look = step + min(excess / max(pace, 0.01), max(3, step / 4))
+        last_look, last_excess = step, excess
     return None
 
 

@@ -120,6 +120,13 @@ def test_lanczos_gives_up_rather_than_approximate():
     assert leading_eigenpairs(lambda B: B * np.linspace(1, 2, 300), 300, 5) is None
 
 
+def test_lanczos_is_patient_with_a_very_large_matrix():
+    diagonal = np.linspace(0, 1, 4000) ** 8
+    values, vectors = leading_eigenpairs(lambda B: B * diagonal, 4000, 3)
+    assert_allclose(values, diagonal[:-4:-1], rtol=1e-13)
+    assert_allclose(abs(vectors[:-4:-1]), np.eye(3), atol=1e-8)
+
+
 def test_balanced_groups_have_one_variance_many_times_over():
     fit = pca(np.tile(np.eye(320), (2, 1)), 5, ddof=0)
     assert_allclose(fit.explained_variance, 1 / 320, rtol=1e-12)
