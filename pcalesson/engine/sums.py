@@ -4,13 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from pcalesson.engine.blocks import (
-    CACHED_CELLS,
-    block_height,
-    cut,
-    shifted_blocks,
-    slabs,
-)
+from pcalesson.engine.blocks import CACHED_CELLS, block_height, cut, shifted_blocks, slabs
 from pcalesson.engine.threads import NARROW, added, shared
 from pcalesson.inputs.labels import Array
 from pcalesson.inputs.tables import Table
@@ -25,7 +19,8 @@ def shifted_products(table: Table, unit: Array | None, shift: Array) -> tuple[Ar
     n, p = table.shape
     height = block_height(p, table.is_by_columns)
     if n <= height:
-        Y = _shifted(table.values[:], unit, shift)
+        X = table.values[:]
+        Y = np.subtract(X if unit is None else X / unit, shift, dtype=np.float64)
         matrix, sums = Y.T.dot(Y), _ones(n).dot(Y)
     else:
         parts = [slice(0, n)] if p > NARROW and n * p * p < BRIEF_PRODUCT else slabs(n, p)
@@ -42,7 +37,9 @@ def shifted_copy(
     """Return Y, the sums and the sums of squares. Each strip is summed while it is in the cache."""
     n, p = table.shape
     X = table.values[:]
-    if by_columns := table.is_by_columns if by_columns is None else by_columns:
+    if by_columns is None:
+        by_columns = table.is_by_columns
+    if by_columns:
         strips = [(slice(None), part) for part in cut(slice(0, p), CACHED_CELLS // n + 1)]
     else:
         strips = [(part, slice(None)) for part in cut(slice(0, n), CACHED_CELLS // p + 1)]
@@ -58,10 +55,6 @@ def shifted_copy(
         sums[columns] += np.einsum("ij->j", strip)
         squares[columns] += np.einsum("ij,ij->j", strip, strip)
     return Y, sums, squares
-
-
-def _shifted(X: Array, unit: Array | None, shift: Array) -> Array:
-    return np.subtract(X if unit is None else X / unit, shift, dtype=np.float64)
 
 
 def _ones(n: int) -> Array:

@@ -22,15 +22,13 @@ SHORTEST = 1e-140  # the squares of a shorter column lose digits to underflow
 def triangle(A: Prepared, V: Array | None = None) -> Array:
     """Return R of A = QR, or of AV = QR."""
     p = len(A.centered.shift)
-    if not A.is_whole and A.n > max(4 * p, CACHED_CELLS // p):  # otherwise QR is quick enough
-        R = _from_squares(A) if V is None else _cholesky(_scatter(A, V))
-        if R is not None:
-            return R
+    if A.is_whole or A.n <= max(4 * p, CACHED_CELLS // p):  # QR is quick enough
+        return _by_qr(A.blocks(slice(0, A.n), V))
+    R = _from_squares(A) if V is None else _cholesky(_scatter(A, V))
+    if R is not None:
+        return R
     # The triangles of the slabs, stacked, have the same triangle as the slabs themselves.
-    parts = [slice(0, A.n)] if A.is_whole else slabs(A.n, p, LONG_QR)
-    if len(parts) == 1:
-        return _by_qr(A.blocks(parts[0], V))
-    return shared(lambda rows: _by_qr(A.blocks(rows, V)), parts, _by_qr)
+    return shared(lambda rows: _by_qr(A.blocks(rows, V)), slabs(A.n, p, LONG_QR), _by_qr)
 
 
 def _from_squares(A: Prepared) -> Array | None:

@@ -35,8 +35,6 @@ def missing(cell: str, how: str = "NaN or NA") -> ValueError:
 
 def as_array(X: Any) -> Array:
     """Return X as a 1-D or 2-D array of any dtype, without copying one that is."""
-    if type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind != "V":
-        return X
     sparse = sys.modules.get("scipy.sparse")
     if sparse and sparse.issparse(X):
         raise TypeError(
