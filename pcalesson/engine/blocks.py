@@ -1,17 +1,19 @@
 """Work through a table a part at a time, so that it is never copied whole.
 
 A table is cut into *slabs* of rows, which threads take in turn, and a slab into *blocks* that fit
-in the processor's cache.
+in the processor's cache. A matrix that we hold whole is cut likewise, into *groups* of *strips*.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from pcalesson.engine.threads import MOST_WORKERS
 from pcalesson.inputs.labels import Array
 from pcalesson.inputs.tables import SLAB_CELLS, Table
 
 CACHED_CELLS = 65_536  # 512 kB of float64
+STRIP_CELLS = 2**18  # 2 MB, which the outermost cache keeps while it is used a few times over
 # BLAS shares out a product well if it has this many columns, and so many multiplications that a
 # wait for a busy core is small beside them. A QR factorization must be longer still.
 BROAD, LONG_PRODUCT, LONG_QR = 256, 10**9, 10**10
@@ -25,6 +27,12 @@ def slabs(n: int, p: int, long: int = LONG_PRODUCT) -> list[slice]:
     if count == 1 or (p >= BROAD and n * p * p > long):
         return [slice(0, n)]
     return [slice(n * i // count, n * (i + 1) // count) for i in range(count)]
+
+
+def groups(n: int, p: int) -> list[slice]:
+    """Cut n rows of length p into a few parts, for threads to share in a job that is soon done."""
+    count = 1 << (n * p // SLAB_CELLS).bit_length()
+    return cut(slice(0, n), -(-n // min(count, MOST_WORKERS)))
 
 
 def cut(whole: slice, length: int) -> list[slice]:

@@ -1,9 +1,11 @@
 """Products with a table M that is held whole, worked out a group of its columns at a time."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from pcalesson.engine.blocks import CACHED_CELLS, cut, slabs
-from pcalesson.engine.threads import MOST_WORKERS, added, shared
+from pcalesson.engine.blocks import CACHED_CELLS, STRIP_CELLS, cut, groups, slabs
+from pcalesson.engine.threads import added, shared
 from pcalesson.inputs.labels import Array
 
 # BLAS copies both factors into a layout of its own, which takes half of the time if one of them
@@ -27,7 +29,7 @@ def times(B: Array, M: Array) -> Array:
     result = np.empty((len(B), M.shape[1]))
 
     def fill(slab: slice) -> None:
-        for part in _strips(slab, B):
+        for part in cut(slab, at_a_time(B, slab.stop - slab.start)):
             np.matmul(B, M[:, part], out=result[:, part])
 
     shared(fill, slabs(*M.T.shape), list)
@@ -35,17 +37,13 @@ def times(B: Array, M: Array) -> Array:
 
 
 def times_square(M: Array, B: Array) -> Array:
-    """Return B MMᵀ without forming MMᵀ. It is quickest if M is stored by columns."""
+    """Return B MMᵀ, for a few rows B, without forming MMᵀ. M is best stored by columns."""
+    return _combinations(M.T, B, lambda b, rows: M.T[rows].dot(b))
 
-    def of_group(group: slice) -> Array:
-        total, term = np.zeros((2, *B.shape))
-        for part in _strips(group, B):
-            P = M[:, part].T  # the second product finds it in the cache
-            total += P.dot(B.T).T.dot(P, out=term)
-        return total
 
-    width = M.shape[1]
-    return shared(of_group, cut(slice(0, width), -(-width // MOST_WORKERS)), added)
+def times_symmetric(G: Array, B: Array) -> Array:
+    """Return BG, for a few rows B."""
+    return _combinations(G, B, lambda b, rows: b[rows])
 
 
 def at_a_time(factor: Array, most: int) -> int:
@@ -56,5 +54,14 @@ def at_a_time(factor: Array, most: int) -> int:
     return min(most, max(8, min(SMALL_PRODUCT // factor.size, CACHED_CELLS // long)))
 
 
-def _strips(columns: slice, B: Array) -> list[slice]:
-    return cut(columns, at_a_time(B, columns.stop - columns.start))
+def _combinations(P: Array, B: Array, weights: Callable[[Array, slice], Array]) -> Array:
+    """Return a weighted sum of P's rows for each row of B, reading P from memory only once."""
+
+    def of_group(group: slice) -> Array:
+        total = np.zeros(B.shape)
+        for rows in cut(group, STRIP_CELLS // P.shape[1] + 1):
+            for i, b in enumerate(B):  # for a single vector, BLAS makes no copy of the strip
+                total[i] += weights(b, rows).dot(P[rows])
+        return total
+
+    return shared(of_group, groups(*P.shape), added)

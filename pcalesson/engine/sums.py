@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from pcalesson.engine.blocks import CACHED_CELLS, block_height, cut, shifted_blocks, slabs
+from pcalesson.engine.blocks import STRIP_CELLS, block_height, cut, groups, shifted_blocks, slabs
 from pcalesson.engine.threads import NARROW, added, shared
 from pcalesson.inputs.labels import Array
 from pcalesson.inputs.tables import Table
@@ -39,21 +39,24 @@ def shifted_copy(
     X = table.values[:]
     if by_columns is None:
         by_columns = table.is_by_columns
-    if by_columns:
-        strips = [(slice(None), part) for part in cut(slice(0, p), CACHED_CELLS // n + 1)]
-    else:
-        strips = [(part, slice(None)) for part in cut(slice(0, n), CACHED_CELLS // p + 1)]
     Y = np.empty((n, p), order="F" if by_columns else "C")
-    sums, squares = np.zeros((2, p))
-    for rows, columns in strips:
-        strip = Y[rows, columns]
-        strip[...] = X[rows, columns]
-        if unit is not None:
-            strip /= unit[columns]
-        strip -= shift[columns]
-        # Without BLAS, whose threads would then spin on the cores that we need.
-        sums[columns] += np.einsum("ij->j", strip)
-        squares[columns] += np.einsum("ij,ij->j", strip, strip)
+    count, length = (p, n) if by_columns else (n, p)  # of the runs in which Y lies in memory
+
+    @np.errstate(all="ignore")
+    def fill(group: slice) -> Array:
+        total = np.zeros((2, p))
+        for part in cut(group, STRIP_CELLS // length + 1):
+            rows, columns = (slice(None), part) if by_columns else (part, slice(None))
+            strip = Y[rows, columns]
+            strip[...] = X[rows, columns]
+            if unit is not None:
+                strip /= unit[columns]
+            strip -= shift[columns]
+            total[0, columns] += _ones(len(strip)).dot(strip)
+            total[1, columns] += np.einsum("ij,ij->j", strip, strip)
+        return total
+
+    sums, squares = shared(fill, groups(count, length), added)
     return Y, sums, squares
 
 

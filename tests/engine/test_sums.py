@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from pcalesson.engine.products import square, times, times_square
+from pcalesson.engine.products import square, times, times_square, times_symmetric
 from pcalesson.engine.sums import shifted_copy, shifted_products
 from pcalesson.inputs.tables import as_table
 
@@ -30,9 +30,11 @@ def test_one_pass_gives_the_sums_and_products_of_the_shifted_table(shape, dtype,
 
 @pytest.mark.parametrize("by_columns", [False, True])
 @pytest.mark.parametrize("order", ["C", "F"])
-def test_the_copy_has_the_layout_that_was_asked_for(order, by_columns):
-    X = np.asarray(whole_numbers(301, 703), order=order)
-    Y, _, _ = shifted_copy(as_table(X), None, X[0], by_columns)
+@pytest.mark.parametrize("shape", [(301, 703), (301, 7003)])
+def test_the_copy_has_the_layout_that_was_asked_for(shape, order, by_columns):
+    X = np.asarray(whole_numbers(*shape), order=order)
+    Y, sums, squares = shifted_copy(as_table(X), None, X[0], by_columns)
+    assert_array_equal([sums, squares], [Y.sum(axis=0), (Y * Y).sum(axis=0)])
     assert Y.flags.f_contiguous == by_columns
     assert_array_equal(Y, X - X[0])
 
@@ -45,3 +47,10 @@ def test_products_in_strips_are_the_plain_products(shape, rows, order):
     assert_array_equal(square(M), M @ M.T)
     assert_array_equal(times(B, M), B @ M)
     assert_array_equal(times_square(M, B), B @ M @ M.T)
+
+
+@pytest.mark.parametrize("m", [5, 700, 1501])
+def test_the_product_with_a_symmetric_matrix_is_the_plain_product(m):
+    G, B = whole_numbers(m, m), whole_numbers(2, m)
+    G = G + G.T
+    assert_array_equal(times_symmetric(G, B), B @ G)
