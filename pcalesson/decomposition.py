@@ -65,9 +65,9 @@ def pca(X: Any, n_components: float | None = None, scale: bool = False, ddof: in
             singular, V, rank = found.singular, found.directions, lambda: _components(A, k)[2]
         else:
             singular, V, rank = _components(A, k)
-    # If the route stopped early, the total variance is that of the columns, which is the same.
-    parts = singular if len(singular) == A.most else A.lengths
-    shares = singular**2 / parts.dot(parts)
+        # If the route stopped early, the total variance is that of the columns, which is the same.
+        parts = singular if len(singular) == A.most else A.lengths
+        shares = singular**2 / parts.dot(parts)
     if isinstance(wanted, float):  # the allowance lets exactly 80% satisfy a request for 0.8
         k = min(int((shares.cumsum() < wanted - 1e-12).sum()) + 1, len(shares))
 

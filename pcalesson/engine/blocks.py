@@ -19,7 +19,7 @@ STRIP_CELLS = 2**18  # 2 MB, which the outermost cache keeps while it is used a 
 BROAD, LONG_PRODUCT, LONG_QR = 256, 10**9, 10**10
 
 
-def slabs(n: int, p: int, long: int = LONG_PRODUCT) -> list[slice]:
+def slabs(n: int, p: int, long: float = LONG_PRODUCT) -> list[slice]:
     """Cut the rows of an n × p table into equal parts, for threads to share."""
     # The cuts depend on the shape alone, so that sums come out the same on every run.
     # Their number is a power of two, which the usual numbers of threads divide evenly.

@@ -11,8 +11,8 @@ import numpy as np
 
 from pcalesson.engine.factorizations import all_eigenvalues_exceed, top_eigenpairs
 from pcalesson.engine.lanczos import leading_eigenpairs
+from pcalesson.engine.operators import by_square, times_symmetric
 from pcalesson.engine.prepared import Prepared
-from pcalesson.engine.products import times_square, times_symmetric
 from pcalesson.engine.trust import SQUARING_IS_SAFE, noise_ceiling, stand_clear
 from pcalesson.inputs.labels import Array
 
@@ -25,7 +25,7 @@ def diagonalize(G: Array, A: Prepared, k: int) -> tuple[Array, Array]:
     """
     leading = None
     if len(G) >= max(300, 40 * k):
-        leading = leading_eigenpairs(partial(times_symmetric, G), len(G), k, most=len(G) // 3)
+        leading = leading_eigenpairs(partial(times_symmetric, G), len(G), k)
     if not leading and len(G) >= max(250, 10 * k):
         leading = top_eigenpairs(G, k)
     if leading and stand_clear(leading[0], A):
@@ -48,10 +48,7 @@ def first_few(M: Array, A: Prepared, k: int) -> tuple[Array, Array] | None:
     """Return the same for the first k of MMᵀ, if they can be trusted. The rank stays unknown."""
     if A.largest_rounding > 1e-5 * np.linalg.norm(A.lengths):
         return None  # components made of rounding would count in the total variance
-    # Forming MMᵀ costs as much as m / 20 products. It saves little on each later one unless M is
-    # oblong, so go on for longer if M is nearly square.
-    m, width = M.shape
-    leading = leading_eigenpairs(partial(times_square, M), m, k, m // 20 + m * m // (4 * width))
+    leading = leading_eigenpairs(by_square(M), len(M), k) or top_eigenpairs(M @ M.T, k)
     if not leading or not stand_clear(leading[0], A):
         return None
     return np.sqrt(leading[0]), leading[1]

@@ -21,28 +21,28 @@ CLOSE = 1e-7  # of two eigenvalues' size; any closer, and they might hide a thir
 
 @one_thread()  # the steps are too short for BLAS to share
 def leading_eigenpairs(
-    times_G: Callable[[Array], Array], m: int, k: int, most: int
+    times_G: Callable[[Array], Array], m: int, k: int
 ) -> tuple[Array, Array] | None:
     """Return the k largest eigenvalues of G, descending, and their eigenvectors in columns.
 
     G is m × m, and is needed only as the function that takes B to B @ G. Returns None if
-    the result is not yet exact when G has multiplied ``most`` vectors.
+    the progress is so slow that diagonalizing G is the better way.
 
     >>> G = np.diag(0.5 ** np.arange(200.0))
-    >>> values, vectors = leading_eigenpairs(lambda B: B @ G, 200, 2, most=50)
+    >>> values, vectors = leading_eigenpairs(lambda B: B @ G, 200, 2)
     >>> values
     array([1. , 0.5])
     """
-    found = _search(times_G, m, k, most, starts=min(k, 2))
+    found = _search(times_G, m, k, starts=min(k, 2))
     if found and (found[0][1:-1] >= (1 - CLOSE) * found[0][:-2]).any():
-        return _search(times_G, m, k, most, starts=k)
+        return _search(times_G, m, k, starts=k)
     return found
 
 
 def _search(
-    times_G: Callable[[Array], Array], m: int, k: int, most: int, starts: int
+    times_G: Callable[[Array], Array], m: int, k: int, starts: int
 ) -> tuple[Array, Array] | None:
-    most -= most % starts
+    most = m // 3 // starts * starts
     basis, images = np.empty((2, most, m))  # a vector in each row
     # The start is arbitrary, but fixed, so that every run gives the same digits.
     fresh = np.random.default_rng(0).standard_normal

@@ -36,27 +36,11 @@ def shifted_copy(
 ) -> tuple[Array, Array, Array]:
     """Return Y, the sums and the sums of squares. Each strip is summed while it is in the cache."""
     n, p = table.shape
-    X = table.values[:]
     if by_columns is None:
         by_columns = table.is_by_columns
     Y = np.empty((n, p), order="F" if by_columns else "C")
-    count, length = (p, n) if by_columns else (n, p)  # of the runs in which Y lies in memory
-
-    @np.errstate(all="ignore")
-    def fill(group: slice) -> Array:
-        total = np.zeros((2, p))
-        for part in cut(group, STRIP_CELLS // length + 1):
-            rows, columns = (slice(None), part) if by_columns else (part, slice(None))
-            strip = Y[rows, columns]
-            strip[...] = X[rows, columns]
-            if unit is not None:
-                strip /= unit[columns]
-            strip -= shift[columns]
-            total[0, columns] += _ones(len(strip)).dot(strip)
-            total[1, columns] += np.einsum("ij,ij->j", strip, strip)
-        return total
-
-    sums, squares = shared(fill, groups(count, length), added)
+    fill = partial(_copy_of, table.values[:], unit, shift, Y, by_columns)
+    sums, squares = shared(fill, groups(p, n) if by_columns else groups(n, p), added)
     return Y, sums, squares
 
 
@@ -74,4 +58,23 @@ def _products_of(table: Table, unit: Array | None, shift: Array, height: int, ro
         Y = block if block.flags.forc else block.copy("K")
         total[:p] += Y.T.dot(Y)  # unlike @, dot always lets other threads run meanwhile
         total[p] += ones[: len(Y)].dot(Y)
+    return total
+
+
+@np.errstate(all="ignore")
+def _copy_of(
+    X: Array, unit: Array | None, shift: Array, Y: Array, by_columns: bool, group: slice
+) -> Array:
+    """Fill these columns or rows of Y, and return their part of the sums and sums of squares."""
+    n, p = Y.shape
+    total = np.zeros((2, p))
+    for part in cut(group, STRIP_CELLS // (n if by_columns else p) + 1):
+        rows, columns = (slice(None), part) if by_columns else (part, slice(None))
+        strip = Y[rows, columns]
+        strip[...] = X[rows, columns]
+        if unit is not None:
+            strip /= unit[columns]
+        strip -= shift[columns]
+        total[0, columns] += _ones(len(strip)).dot(strip)
+        total[1, columns] += np.einsum("ij,ij->j", strip, strip)
     return total

@@ -111,7 +111,7 @@ def test_repeated_columns_whose_rounding_piles_up_keep_orthonormal_directions():
 
 def test_lanczos_finds_a_repeated_eigenvalue_as_often_as_it_occurs():
     G = np.diag(np.r_[np.linspace(0, 1, 395), 7, 7, 7, 7, 4])
-    values, vectors = leading_eigenpairs(lambda B: B @ G, 400, 5, 133)
+    values, vectors = leading_eigenpairs(lambda B: B @ G, 400, 5)
     assert_allclose(values, [7, 7, 7, 7, 4], rtol=1e-13)
     assert_allclose(G @ vectors, vectors * values, atol=1e-11)
 
@@ -122,7 +122,7 @@ def test_lanczos_misses_none_of_a_cluster_however_tight(first, copies, gap):
     diagonal = 0.8 ** np.arange(600.0)
     diagonal[first : first + copies] = diagonal[first] * (1 - gap * np.arange(copies))
     shuffled = np.random.default_rng(copies).permutation(diagonal)
-    values, vectors = leading_eigenpairs(lambda B: B * shuffled, 600, 8, 200)
+    values, vectors = leading_eigenpairs(lambda B: B * shuffled, 600, 8)
     assert_allclose(values, diagonal[:8], rtol=2e-11)
     assert_orthonormal(vectors)
 
@@ -131,24 +131,24 @@ def test_lanczos_misses_none_of_a_cluster_however_tight(first, copies, gap):
 @pytest.mark.parametrize("rank", [3, 4, 9])
 def test_lanczos_goes_on_when_nothing_new_is_left(rank, size):
     diagonal = np.r_[np.arange(rank, 0, -1), np.zeros(300 - rank)] * size
-    values, vectors = leading_eigenpairs(lambda B: B * diagonal, 300, 3, 100)
+    values, vectors = leading_eigenpairs(lambda B: B * diagonal, 300, 3)
     assert_allclose(values, diagonal[:3], rtol=1e-13)
     assert_allclose(abs(vectors), np.eye(300, 3), atol=1e-12)
 
 
 def test_lanczos_multiplies_few_vectors_when_the_variances_are_distinct():
     diagonal, seen = 0.7 ** np.arange(900.0), []
-    leading_eigenpairs(lambda B: seen.extend(B) or B * diagonal, 900, 10, 300)
+    leading_eigenpairs(lambda B: seen.extend(B) or B * diagonal, 900, 10)
     assert 10 < len(seen) <= 40
 
 
 def test_lanczos_gives_up_rather_than_approximate():
-    assert leading_eigenpairs(lambda B: B * np.linspace(1, 2, 300), 300, 5, 100) is None
+    assert leading_eigenpairs(lambda B: B * np.linspace(1, 2, 300), 300, 5) is None
 
 
 def test_lanczos_is_patient_with_close_eigenvalues():
     diagonal = np.linspace(0, 1, 4000) ** 8
-    values, vectors = leading_eigenpairs(lambda B: B * diagonal, 4000, 3, 1333)
+    values, vectors = leading_eigenpairs(lambda B: B * diagonal, 4000, 3)
     assert_allclose(values, diagonal[:-4:-1], rtol=1e-13)
     assert_allclose(abs(vectors[:-4:-1]), np.eye(3), atol=1e-8)
 

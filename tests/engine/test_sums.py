@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from pcalesson.engine.products import square, times, times_square, times_symmetric
+from pcalesson.engine.operators import by_square, times_square, times_symmetric
+from pcalesson.engine.products import square, times
 from pcalesson.engine.sums import shifted_copy, shifted_products
 from pcalesson.inputs.tables import as_table
 
@@ -47,6 +48,16 @@ def test_products_in_strips_are_the_plain_products(shape, rows, order):
     assert_array_equal(square(M), M @ M.T)
     assert_array_equal(times(B, M), B @ M)
     assert_array_equal(times_square(M, B), B @ M @ M.T)
+
+
+@pytest.mark.parametrize(("shape", "is_formed"), [((300, 400), False), ((300, 9001), True)])
+def test_the_square_of_an_oblong_table_takes_over_after_many_products(shape, is_formed):
+    M, B = whole_numbers(*shape), whole_numbers(2, shape[0])
+    product, expected = by_square(M), B @ M @ M.T
+    for _ in range(10):
+        assert_array_equal(product(B), expected)
+    M[:] = 0
+    assert_array_equal(product(B), expected * is_formed)
 
 
 @pytest.mark.parametrize("m", [5, 700, 1501])
