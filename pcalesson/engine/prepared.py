@@ -59,7 +59,7 @@ def prepare(table: Table, scale: bool, whole: bool = False) -> Prepared:
         kept = np.flatnonzero(varies if scale else lengths)
         # No column holds much more rounding than it has length.
         lengths, rounding = lengths[kept], np.minimum(rounding, 2 * lengths)[kept]
-        matrix = matrix.take(kept, axis=1) if whole else matrix[np.ix_(kept, kept)]
+        matrix = _columns_of(matrix, kept) if whole else matrix[np.ix_(kept, kept)]
 
     weights, unit = None, 1.0
     if scale:
@@ -80,3 +80,8 @@ def prepare(table: Table, scale: bool, whole: bool = False) -> Prepared:
     return Prepared(
         centered, kept, weights, unit, matrix, whole, wide, n, most, lengths, rounding, largest
     )
+
+
+def _columns_of(matrix: Array, kept: Array) -> Array:
+    """Return some columns in the layout of the matrix, which was chosen for the products."""
+    return matrix.T[kept].T if matrix.flags.f_contiguous else matrix.take(kept, axis=1)

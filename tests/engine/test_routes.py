@@ -103,6 +103,15 @@ def test_a_large_table_in_which_only_three_columns_vary(shape, order):
     assert fit.rank == 3
 
 
+@pytest.mark.parametrize("shape", [(20, 50), (50, 20)])
+def test_dropping_a_constant_column_keeps_the_layout_for_the_products(shape):
+    X = np.random.default_rng(0).normal(size=shape)
+    X[:, 5] = 1
+    A = prepare(as_table(X), scale=False, whole=True)
+    assert A.matrix.flags["F" if A.is_wide else "C"]
+    assert_allclose(A.matrix, np.delete(X - X.mean(axis=0), 5, axis=1), atol=1e-14)
+
+
 def test_repeated_columns_whose_rounding_piles_up_keep_orthonormal_directions():
     for seed in range(5):
         X, _ = planted(7, 8, [1, 0.3, 0.1, 0.01, 0.006, 0.0051], seed)
