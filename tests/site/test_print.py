@@ -73,7 +73,7 @@ def test_folded_text_is_printed_and_folded_code_is_not(tex):
 
 
 def test_printed_text_is_joined_and_keeps_its_place_among_the_outputs(tex):
-    assert re.search(r"\nfirst\n.*middle.*\nlast\n", tex, re.DOTALL)
+    assert re.search(r"\{first\}\n.*middle.*\{last\}\n", tex, re.DOTALL)
 
 
 def test_a_data_frame_is_typeset_as_a_table(tex):
