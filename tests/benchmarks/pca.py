@@ -113,13 +113,20 @@ def conditioning():
                 X = make(n, p)
                 ours, peer = alternate(partial(pca, X), partial(theirs, X))
                 yield [size(n, p), kind, duration(ours), f"{ours / easy:.1f}", f"{peer / ours:.2f}"]
-        # The first ten of many nearly equal variances, which scikit-learn only approximates.
-        for shape in (2_200, 2_000), (4_000, 4_000):
-            X = np.random.default_rng(0).standard_normal(shape)
-            calls = partial(pca, well_conditioned(*shape), 10), partial(pca, X, 10)
-            easy, ours, peer = alternate(*calls, partial(theirs, X, 10))
+        # The first few of many nearly equal variances, which scikit-learn only approximates.
+        for shape, k, form in [
+            ((2_200, 2_000), 2, "float64"),
+            ((2_200, 2_000), 2, "float32"),
+            ((2_200, 2_000), 10, "float64"),
+            ((2_200, 2_000), 10, "float32"),
+            ((4_000, 4_000), 10, "float64"),
+            ((4_000, 4_000), 30, "float64"),
+        ]:
+            X = FORMS[form](np.random.default_rng(0).standard_normal(shape))
+            calls = partial(pca, FORMS[form](well_conditioned(*shape)), k), partial(pca, X, k)
+            easy, ours, peer = alternate(*calls, partial(theirs, X, k))
             figures = [duration(ours), f"{ours / easy:.1f}", f"{peer / ours:.2f}"]
-            yield [size(*shape), "the first ten of pure noise†", *figures]
+            yield [size(*shape), f"the first {k} of pure noise, {form}†", *figures]
 
     header = ["table", "difficulty", "our time", "÷ well-conditioned", "scikit-learn ÷ ours"]
     print_table(header, rows(), text_columns=2)
