@@ -18,7 +18,13 @@ from pcalesson.engine.factorizations import jacobi_svd
 from pcalesson.engine.prepared import Prepared
 from pcalesson.engine.products import square, times
 from pcalesson.engine.triangles import triangle
-from pcalesson.engine.trust import ARITHMETIC_NOISE, SQUARING_IS_SAFE, SURELY_NOT_ZERO, units_differ
+from pcalesson.engine.trust import (
+    ARITHMETIC_NOISE,
+    SQUARING_IS_SAFE,
+    SQUARING_NOISE,
+    past_repair,
+    units_differ,
+)
 from pcalesson.inputs.labels import Array
 
 
@@ -86,15 +92,13 @@ def _repaired(singular: Array, V: Array, A: Prepared) -> Spectrum | None:
     """
     largest = singular[0]
     small = singular < SQUARING_IS_SAFE * largest
-    if small.mean() > 0.75:  # the SVD of all of A would cost no more
-        return None
+    if small.mean() > 0.75 or past_repair(singular, A, SQUARING_NOISE):
+        return None  # the SVD of all of A would cost no more, or will be needed anyway
     _, refined, turn = np.linalg.svd(triangle(A, V[:, small]))
     singular[small] = np.pad(refined, (0, len(turn) - len(refined)))  # n rows give only n values
     V[:, small] = V[:, small] @ turn.T
     singular = np.minimum.accumulate(singular)  # rounding must not disorder a tie
-    # The repair has its own floor. Below it, we accept only what is plainly zero.
-    tiny = singular[singular < SURELY_NOT_ZERO * largest]
-    if len(tiny) and (tiny.max() > ARITHMETIC_NOISE * largest or units_differ(A)):
+    if past_repair(singular, A, ARITHMETIC_NOISE):
         return None
     return Spectrum(singular, V, ARITHMETIC_NOISE * largest)
 

@@ -6,6 +6,7 @@ from pcalesson.inputs.labels import Array
 # Fractions of the largest singular value.
 SQUARING_IS_SAFE = 5e-3  # above this, σ² keeps about eleven digits
 SURELY_NOT_ZERO = 1e-6  # above this, σ² is still seen to be positive
+SQUARING_NOISE = 1e-7  # below this, σ² cannot be told from 0
 ARITHMETIC_NOISE = 1e-12  # below this, no route tells σ from 0
 # A column shorter than this fraction of the longest needs errors small beside its own length.
 UNITS_DIFFER = 1e-4
@@ -20,6 +21,15 @@ def stand_clear(values: Array, A: Prepared) -> bool:
     """Say whether these eigenvalues are all large enough to survive the squaring and the noise."""
     largest = values[0] ** 0.5
     return values[-1] > max(SQUARING_IS_SAFE * largest, noise_ceiling(A, largest)) ** 2
+
+
+def past_repair(singular: Array, A: Prepared, zero: float) -> bool:
+    """Say whether a σ is too small to be restored after squaring, and yet may not be 0.
+
+    One below the fraction ``zero`` of the largest passes for 0, unless the units differ.
+    """
+    tiny = singular[singular < SURELY_NOT_ZERO * singular[0]]
+    return len(tiny) > 0 and (tiny.max() > zero * singular[0] or units_differ(A))
 
 
 def units_differ(A: Prepared) -> bool:

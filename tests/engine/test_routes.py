@@ -47,6 +47,15 @@ def test_a_quick_route_answers_only_when_it_is_accurate(route, shape, decades, a
     assert (route(prepare(as_table(X), scale=False), 5) is not None) == answers
 
 
+@pytest.mark.parametrize(("last", "tried"), [(1e-4, True), (5e-7, False), (0, True)])
+def test_a_repair_that_cannot_succeed_is_not_begun(last, tried, monkeypatch):
+    begun, triangle = [], routes.triangle
+    monkeypatch.setattr(routes, "triangle", lambda *args: begun.append(1) or triangle(*args))
+    A = prepare(as_table(planted(50, 5, [1, 0.8, 0.6, 0.4, last])[0]), scale=False)
+    assert (routes.by_covariance(A, 5) is not None) == tried
+    assert bool(begun) == tried
+
+
 @pytest.mark.parametrize(("n", "p"), [(700, 400), (400, 400), (350, 900), (60, 30), (30, 60)])
 @pytest.mark.parametrize("missing", [0, 1, 20])
 @pytest.mark.parametrize("top", [[9, 8, 7, 6], [9, 9, 9, 6], [1e5, 8, 7, 6], [1.03, 1.02, 1.01, 1]])
