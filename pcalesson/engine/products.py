@@ -3,12 +3,14 @@
 import numpy as np
 
 from pcalesson.engine.blocks import CACHED_CELLS, LONG_PRODUCT, cut, slabs
-from pcalesson.engine.threads import added, shared
+from pcalesson.engine.threads import added, kernels, shared
 from pcalesson.inputs.labels import Array
 
 # BLAS copies both factors into a layout of its own, which takes half of the time if one of them
-# is thin. On many processors it skips the copy for a product of at most so many multiplications.
+# is thin. Some of its kernels skip the copy for a product of at most so many multiplications.
 THIN, SMALL_PRODUCT = 32, 10**6
+COPYING_KERNELS = {"Haswell", "Zen"}  # these never skip it
+WORTH_A_COPY = 64  # vectors
 
 
 def square(M: Array, long: float = LONG_PRODUCT) -> Array:
@@ -40,4 +42,7 @@ def at_a_time(factor: Array, most: int) -> int:
     short, long = sorted(factor.shape)
     if short > THIN:
         return most
-    return min(most, max(8, min(SMALL_PRODUCT // factor.size, CACHED_CELLS // long)))
+    count = max(8, min(SMALL_PRODUCT // factor.size, CACHED_CELLS // long))
+    if count < min(most, WORTH_A_COPY) and kernels() & COPYING_KERNELS:
+        count = WORTH_A_COPY
+    return min(most, count)

@@ -76,6 +76,11 @@ def one_thread() -> Iterator[int]:
         _holding.release()
 
 
+def kernels() -> set[str]:
+    """Return OpenBLAS's name for the code that it runs on this processor, if it is the BLAS."""
+    return {getattr(blas, "architecture", "") for blas in _libraries(False).lib_controllers}
+
+
 def _helped_along(
     futures: dict[int, Any], function: Callable[[Any], Any], jobs: Sequence[Any]
 ) -> Iterator[Any]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from pcalesson.engine import products
 from pcalesson.engine.operators import by_square, times_square, times_symmetric
 from pcalesson.engine.products import square, times
 from pcalesson.engine.sums import shifted_copy, shifted_products
@@ -58,6 +59,13 @@ def test_the_square_of_an_oblong_table_takes_over_after_many_products(shape, is_
         assert_array_equal(product(B), expected)
     M[:] = 0
     assert_array_equal(product(B), expected * is_formed)
+
+
+@pytest.mark.parametrize(("kernel", "count"), [("SkylakeX", 13), ("Haswell", 64)])
+def test_a_kernel_that_copies_a_long_factor_gets_more_rows_at_a_time(kernel, count, monkeypatch):
+    monkeypatch.setattr(products, "kernels", lambda: {kernel})
+    assert products.at_a_time(np.ones((5000, 10)), 200) == count
+    assert products.at_a_time(np.ones((5000, 10)), 9) == 9
 
 
 @pytest.mark.parametrize("m", [5, 700, 1501])
