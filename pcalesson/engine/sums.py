@@ -75,6 +75,7 @@ def _copy_of(
         if unit is not None:
             strip /= unit[columns]
         strip -= shift[columns]
-        total[0, columns] += _ones(len(strip)).dot(strip)
+        # Without BLAS, whose threads would then spin on the cores that we need.
+        total[0, columns] += np.einsum("ij->j", strip)
         total[1, columns] += np.einsum("ij,ij->j", strip, strip)
     return total

@@ -67,7 +67,7 @@ def one_thread() -> Iterator[int]:
         yield _allowed.get()
         return
     try:
-        libraries = _libraries("scipy.linalg" in sys.modules)
+        libraries = _libraries()
         _allowed.set(max((blas.num_threads or 1 for blas in libraries.lib_controllers), default=1))
         with libraries.limit(limits=1):
             yield _allowed.get()
@@ -78,7 +78,7 @@ def one_thread() -> Iterator[int]:
 
 def kernels() -> set[str]:
     """Return OpenBLAS's name for the code that it runs on this processor, if it is the BLAS."""
-    return {getattr(blas, "architecture", "") for blas in _libraries(False).lib_controllers}
+    return {getattr(blas, "architecture", "") for blas in _libraries().lib_controllers}
 
 
 def _helped_along(
@@ -102,9 +102,13 @@ def _pool(workers: int, process: int) -> Any:
     return ThreadPoolExecutor(workers, thread_name_prefix="pcalesson")
 
 
-@cache
-def _libraries(with_scipy: bool) -> Any:
+def _libraries() -> Any:
     """Find the loaded copies of BLAS, which is slow: once, and again when SciPy brings its own."""
+    return _search("scipy.linalg" in sys.modules)
+
+
+@cache
+def _search(with_scipy: bool) -> Any:
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")
